@@ -3,7 +3,8 @@
 A copy of the checkout is built strictly with no stored results or compiled loops. It is built again
 after an edit to one chapter, and after an edit to the free-energy model. Times are by the wall
 clock, on all cores, and leave out installation. If `BASELINE` names another checkout, a copy of
-that is built cold in the same run. A chapter's time is for one core, while others run beside it.
+that is built cold in the same run, with warnings allowed. A chapter's time is for one core, while
+others run beside it.
 """
 
 import gzip
@@ -32,9 +33,9 @@ def copy(checkout, folder):
     return folder
 
 
-def build(name, book):
+def build(name, book, strict=("-W", "-n")):
     """A row for the table, and the seconds of each chapter that was run."""
-    command = [Path(sys.executable).with_name("jupyter-book"), "build", book, "-W", "-n"]
+    command = [Path(sys.executable).with_name("jupyter-book"), "build", book, *strict]
     environment = os.environ | {"PYTHONPATH": str(book / "helpers")}
     start = time.perf_counter()
     log = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True)
@@ -60,7 +61,7 @@ def measure():
         if baseline := os.environ.get("BASELINE"):
             commit = ["git", "-C", baseline, "rev-parse", "--short", "HEAD"]
             name = f"Cold, at commit `{subprocess.check_output(commit, text=True).strip()}`"
-            builds.append(build(name, copy(Path(baseline), Path(folder, "baseline")))[0])
+            builds.append(build(name, copy(Path(baseline), Path(folder, "baseline")), ["-n"])[0])
     for row in builds:
         row["Against the last row" if baseline else "Against a cold build"] = (
             f"{row['Seconds'] / builds[-1 if baseline else 0]['Seconds']:.2f}"
