@@ -4,7 +4,6 @@ A game says how parameters θ make a state. ``play`` climbs in turns, and ``flow
 time. Entropies are in bits by default; gradients, log-partitions and Fisher matrices are in nats.
 """
 
-# ruff: noqa: F401
 from entropy_games.jaynes.activation import active_spans
 from entropy_games.jaynes.classical import ExponentialFamily
 from entropy_games.jaynes.density import DensityMatrix
@@ -14,3 +13,9 @@ from entropy_games.jaynes.inaccessible import InaccessibleGame
 from entropy_games.jaynes.operators import gell_mann, partial_trace, paulis, von_neumann_entropy
 from entropy_games.jaynes.oscillator import Oscillator, oscillator_modes
 from entropy_games.jaynes.settings import Settings
+
+__all__ = [
+    "Amplitudes", "DensityMatrix", "ExponentialFamily", "Game", "InaccessibleGame", "LogOdds",
+    "Oscillator", "Settings", "Softmax", "Trajectory", "active_spans", "escape_time", "flow",
+    "gell_mann", "oscillator_modes", "partial_trace", "paulis", "play", "von_neumann_entropy",
+]  # fmt: skip

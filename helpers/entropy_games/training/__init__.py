@@ -3,7 +3,11 @@
 Losses are in nats, and exponents in nats per step. Needs PyTorch.
 """
 
-# ruff: noqa: F401
 from entropy_games.training.classifier import Classifier
 from entropy_games.training.descent import Descent, Loss, descend, sharpness
 from entropy_games.training.experiment import convergence_step, spiral_trial, spirals
+
+__all__ = [
+    "Classifier", "Descent", "Loss", "convergence_step", "descend", "sharpness", "spiral_trial",
+    "spirals",
+]  # fmt: skip
