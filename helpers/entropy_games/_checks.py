@@ -1,6 +1,7 @@
 """Argument checks that every topic shares, so that refusals read alike."""
 
 import math
+from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,6 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+_CONVERT = (
+    "give a list or array of numbers, converting text first "
+    "(pandas.to_numeric, or read_csv's decimal=)"
+)
 
 
 def whole_number(name: str, value: Any, least: int = 0, most: float = math.inf) -> int:
@@ -39,16 +44,23 @@ def positive(name: str, value: Any) -> float:
     return float(value)
 
 
+def one_of(name: str, value: Any, choices: Sequence[Any]) -> None:
+    """Refuse a ``value`` that is not among the ``choices``."""
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}; choose from {', '.join(map(repr, choices))}.")
+
+
 def generator(seed: Any) -> np.random.Generator:
     """NumPy's generator for a whole-number ``seed``. None is refused, since it would not repeat."""
     return np.random.default_rng(whole_number("seed", seed))
 
 
-def first_where(name: str, values: NDArray[Any], wrong: NDArray[np.bool_]) -> str:
-    """Name the first entry that ``wrong`` marks, as in ``p[2] is -0.5``."""
-    position = tuple(int(i) for i in np.argwhere(wrong)[0])
-    index = str(list(position)) if position else ""
-    return f"{name}{index} is {values.item(position)!r}"
+def refuse_any(name: str, values: NDArray[Any], wrong: Any, remedy: str, fault: str = "") -> None:
+    """Refuse the first entry that ``wrong`` marks, if any: ``p[2] is -0.5, fault; remedy.``"""
+    if wrong.any():
+        position = np.argwhere(wrong)[0].tolist()
+        entry = f"{name}{position or ''} is {values.item(*position)!r:.200}"
+        raise ValueError(f"{entry}{fault and ', '}{fault}; {remedy}.")
 
 
 def finite_array(name: str, values: ArrayLike) -> Array:
@@ -68,15 +80,10 @@ def finite_array(name: str, values: ArrayLike) -> Array:
         if wrong.any():
             # In a column of text, the entry worth naming is the one that stopped it being parsed.
             culprits = wrong & ~np.vectorize(_parses, otypes=[bool])(array)
-            entry = first_where(name, array, culprits if culprits.any() else wrong)
-            raise ValueError(
-                f"{entry[:200]}, which is not a real number; give a list or array of numbers, "
-                "converting text first (pandas.to_numeric, or read_csv's decimal=)."
-            )
+            for marks in (culprits, wrong):
+                refuse_any(name, array, marks, _CONVERT, "which is not a real number")
     array = array.astype(np.float64, copy=False)
-    if not np.isfinite(array).all():
-        entry = first_where(name, array, ~np.isfinite(array))
-        raise ValueError(f"{entry}; remove or replace missing and infinite values.")
+    refuse_any(name, array, ~np.isfinite(array), "remove or replace missing and infinite values")
     return array
 
 

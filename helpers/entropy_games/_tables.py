@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from entropy_games._checks import Array, finite_array, first_where
+from entropy_games._checks import Array, finite_array, refuse_any
 
 
 def paired(points: Any, labels: Any) -> tuple[Array, np.ndarray, list]:
@@ -19,8 +19,7 @@ def paired(points: Any, labels: Any) -> tuple[Array, np.ndarray, list]:
     if table.ndim < 2 or not table.size or given.shape != table.shape[:-1]:
         shapes = f"points has shape {table.shape} and labels has shape {given.shape}"
         raise ValueError(f"{shapes}; give a row for each point, and one label for each.")
-    if (missing := pd.isna(given)).any():
-        raise ValueError(f"{first_where('labels', given, missing)}; give each point a label.")
+    refuse_any("labels", given, pd.isna(given), "give each point a label")
     given = given.astype(str) if isinstance(given.flat[0], str) else finite_array("labels", given)
     return table, given, list(getattr(points, "columns", []))
 

@@ -16,7 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from tqdm import trange
 
-from entropy_games._checks import Array, finite_array, first_where, positive, whole_number
+from entropy_games._checks import Array, finite_array, positive, refuse_any, whole_number
 from entropy_games.networks import Stack, mlp, one_thread, torch
 
 HOURS = 24
@@ -211,8 +211,7 @@ def _setting(name: str, values: Any, most: float, shape: tuple[int, ...]) -> tor
     if isinstance(values, pd.Series) and set(values.index) == set(range(HOURS)):
         values = values.sort_index()
     array = finite_array(name, values.detach() if torch.is_tensor(values) else values)
-    if (wrong := (array < 0) | (array > most)).any():
-        raise ValueError(f"{first_where(name, array, wrong)}; give numbers from 0 to {most}.")
+    refuse_any(name, array, (array < 0) | (array > most), f"give numbers from 0 to {most}")
     try:
         return (values if torch.is_tensor(values) else torch.tensor(array.copy())).expand(shape)
     except RuntimeError:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from entropy_games._checks import Array, finite_array, first_where, positive
+from entropy_games._checks import Array, finite_array, positive, refuse_any
 
 
 def entropy(p: ArrayLike, base: float = 2) -> float | Array:
@@ -81,19 +81,14 @@ def _distribution(name: str, values: ArrayLike) -> Array:
         raise ValueError(
             f"{name} is {values!r}; give one probability for each outcome, as in [0.3, 0.7]."
         )
-    if (p < 0).any():
-        raise ValueError(f"{first_where(name, p, p < 0)}; probabilities cannot be negative.")
+    refuse_any(name, p, p < 0, "probabilities cannot be negative")
     # Single-precision values often arrive as Python floats, so their round-off is always allowed.
     # That of a normalising sum grows with its length.
     half = np.asarray(values).dtype == np.float16
     tolerance = (2e-3 if half else 1e-5) + min(5e-9 * p.shape[-1], 5e-3)
     sums = p.sum(axis=-1)
-    wrong = np.abs(sums - 1) > tolerance
-    if wrong.any():
-        raise ValueError(
-            f"The sum of {first_where(name, np.asarray(sums), wrong)}, not 1; "
-            "if these are counts, weights or rounded values, divide them by their sum."
-        )
+    remedy = "if these are counts, weights or rounded values, divide them by their sum"
+    refuse_any(f"The sum of {name}", sums, np.abs(sums - 1) > tolerance, remedy, "not 1")
     return p
 
 

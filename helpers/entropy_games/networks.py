@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
-from entropy_games._checks import whole_number
+from entropy_games._checks import one_of, whole_number
 
 try:
     import torch
@@ -35,8 +35,7 @@ def mlp(sizes: Iterable[int], activation: str = "relu", seed: int = 0) -> torch.
         raise ValueError(f"sizes is {sizes!r}; list at least the numbers of inputs and outputs.")
     widths = [whole_number(f"sizes[{i}]", size, least=1) for i, size in enumerate(listed)]
     whole_number("The number of weights", sum(a * b for a, b in pairwise(widths)), most=50_000_000)
-    if activation not in ("relu", "elu"):
-        raise ValueError(f"activation is {activation!r}; choose 'relu' or 'elu'.")
+    one_of("activation", activation, ("relu", "elu"))
     # PyTorch's generator keeps 32 bits of a seed, so larger seeds would repeat smaller ones.
     generator = torch.Generator().manual_seed(whole_number("seed", seed, most=2**32 - 1))
     layers: list[torch.nn.Module] = []

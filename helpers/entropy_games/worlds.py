@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.special import logit, ndtr
 from tqdm import trange
 
-from entropy_games._checks import Array, first_where, generator, number, positive, whole_number
+from entropy_games._checks import Array, generator, number, positive, refuse_any, whole_number
 from entropy_games._tables import arranged, paired
 from entropy_games.information import entropy, kl_divergence
 from entropy_games.networks import Stack, mlp, one_thread, torch
@@ -292,8 +292,7 @@ def _indicators(sample: Sample, classes: tuple) -> np.ndarray:
     if not isinstance(sample, Sample):
         raise ValueError(f"sample is {sample!r:.200}; give a Sample, or use exact_score.")
     labels = np.array([sample.labels == one for one in classes])
-    if (wrong := labels.sum(axis=0) == 0).any():
-        raise ValueError(f"{first_where('labels', sample.labels, wrong)}; choose from {classes}.")
+    refuse_any("labels", sample.labels, ~labels.any(axis=0), f"choose from {classes}")
     return labels
 
 

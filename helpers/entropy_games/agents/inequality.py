@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from entropy_games._checks import Array, finite_array, first_where
+from entropy_games._checks import Array, finite_array, refuse_any
 
 
 def lorenz(wealth: ArrayLike) -> Array:
@@ -21,8 +21,7 @@ def lorenz(wealth: ArrayLike) -> Array:
         raise ValueError(f"wealth has several columns; choose one, as in wealth[{names[0]!r}].")
     if owned.ndim == 0 or owned.shape[-1] == 0:
         raise ValueError(f"wealth is {wealth!r}; give one amount for each owner, as in [5, 1, 2].")
-    if (debts := owned < 0).any():
-        raise ValueError(f"{first_where('wealth', owned, debts)}; drop debts, or make them 0.")
+    refuse_any("wealth", owned, owned < 0, "drop debts, or make them 0")
     curve = np.zeros((*owned.shape[:-1], owned.shape[-1] + 1))
     np.cumsum(np.sort(owned), axis=-1, out=curve[..., 1:])
     curve[curve[..., -1] == 0] = np.arange(curve.shape[-1])

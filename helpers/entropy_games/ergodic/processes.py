@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from entropy_games._checks import Array, finite_array, first_where, generator, number, whole_number
+from entropy_games._checks import Array, finite_array, generator, number, refuse_any, whole_number
 from entropy_games.ergodic.records import MAX_SYMBOLS, Symbols
 from entropy_games.information import entropy
 
@@ -39,9 +39,8 @@ class FiniteStateProcess:
                 "give both a row for each state (at most 4,096) and a column for each symbol."
             )
         entropy(p)  # refuses rows that are not distributions
-        if (wrong := ~np.isin(moves, np.arange(len(p)))).any():
-            entry = first_where("successors", moves, wrong)
-            raise ValueError(f"{entry}; give a state from 0 to {len(p) - 1}.")
+        unknown = ~np.isin(moves, np.arange(len(p)))
+        refuse_any("successors", moves, unknown, f"give a state from 0 to {len(p) - 1}")
         targets = moves.astype(np.int64)
         vars(self).update(probabilities=p, successors=targets, stationary=_stationary(p, targets))
 

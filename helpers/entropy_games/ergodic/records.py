@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from entropy_games._checks import Array, finite_array, first_where
+from entropy_games._checks import Array, finite_array, refuse_any
 
 Symbols = NDArray[np.int64]
 MAX_SYMBOLS = 50_000_000
@@ -101,8 +101,7 @@ def labels(name: str, symbols: Any, most: int = MAX_SYMBOLS) -> NDArray[Any]:
         raise ValueError(f"{name} has shape {found.shape}; give one label or row for each step.")
     if np.ma.is_masked(symbols):
         found = np.where(symbols.mask, np.array(None), found)
-    if found.dtype.kind not in "biuSU" and (missing := pd.isna(found)).any():
-        raise ValueError(f"{first_where(name, found, missing)}; {_GAP_ADVICE}.")
+    refuse_any(name, found, pd.isna(found), _GAP_ADVICE)
     whole = pd.api.types.infer_dtype(found.ravel()) in ("string", "integer", "boolean")
     if whole or isinstance(getattr(symbols, "dtype", None), pd.CategoricalDtype):
         return found
@@ -110,11 +109,8 @@ def labels(name: str, symbols: Any, most: int = MAX_SYMBOLS) -> NDArray[Any]:
         fractional = (found != np.rint(found)) | np.isinf(found)
     else:
         fractional = np.vectorize(_is_fractional, otypes=[bool])(found)
-    if fractional.any():
-        raise ValueError(
-            f"{first_where(name, found, fractional)}, which is a measurement and not a label; "
-            "make symbols with symbolise(values, n_bins)."
-        )
+    remedy = "make symbols with symbolise(values, n_bins)"
+    refuse_any(name, found, fractional, remedy, "which is a measurement and not a label")
     return found
 
 

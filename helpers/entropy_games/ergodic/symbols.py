@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from entropy_games._checks import generator, whole_number
+from entropy_games._checks import generator, one_of, whole_number
 from entropy_games.ergodic import records
 from entropy_games.ergodic.records import MAX_SYMBOLS, Symbols, encode, labels
 
@@ -24,8 +24,7 @@ def symbolise(values: ArrayLike, n_bins: int = 2, method: str = "quantile") -> S
     (array([0, 1, 0, 1]), array([0, 0, 0, 1]))
     """
     n_bins = whole_number("n_bins", n_bins, least=2, most=1_000_000)
-    if method not in ("quantile", "uniform"):
-        raise ValueError(f"method is {method!r}; give 'quantile' or 'uniform'.")
+    one_of("method", method, ("quantile", "uniform"))
     series = records.measurements("values", values)
     levels, position, counts = np.unique(series, return_inverse=True, return_counts=True)
     if len(levels) == 1 or (method == "quantile" and len(levels) <= n_bins):

@@ -9,13 +9,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from entropy_games._checks import Array, positive, whole_number
+from entropy_games._checks import Array, one_of, positive, whole_number
 from entropy_games.jaynes._family import Rule, parameters
 
 MAX_TURNS = 1_000_000
 MAX_STORED = 100_000_000
 _MAX_STEPS = 5_000
-_METHODS = ("DOP853", "LSODA", "RK45", "Radau", "BDF")
 
 
 class Game(Protocol):
@@ -107,8 +106,7 @@ def flow(game: Game, start: ArrayLike, times: ArrayLike, method: str = "DOP853")
     times = parameters(times, name="times")
     if times[0] < 0 or (np.diff(times) < 0).any():
         raise ValueError(f"times is {times}; give times from 0 upwards, in increasing order.")
-    if method not in _METHODS:
-        raise ValueError(f"method is {method!r}; choose from {', '.join(_METHODS)}.")
+    one_of("method", method, ("DOP853", "LSODA", "RK45", "Radau", "BDF"))
     states = _room(start, len(times))
     gradient = _rule(game, states[0])[0]
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_softmax
 
-from entropy_games._checks import Array, finite_array, first_where, whole_number
+from entropy_games._checks import Array, finite_array, refuse_any, whole_number
 from entropy_games._tables import arranged, paired
 from entropy_games.networks import mlp, torch
 
@@ -76,9 +76,8 @@ class Classifier:
             raise ValueError(f"tangents has shape {rows.shape}; give rows of length {size}.")
         *signals, logs = self._forward(theta, self.points, len(rows))
         # A unit that is off for every point has no derivatives, so it is left out.
-        live = [np.abs(signal).max(axis=1) != 0 for signal in signals] + [
-            np.ones(len(logs) + 1) > 0
-        ]
+        live = [np.abs(signal).max(axis=1) != 0 for signal in signals]
+        live.append(np.ones(len(logs) + 1, bool))
         places = [at[live[i + 1][:-1]][:, live[i]] for i, at in enumerate(self._places)]
         signals = [signal[live[i]] for i, signal in enumerate(signals)]
         weights = [np.asarray(theta).take(at[:, :-1]).astype(self._dtype) for at in places]
@@ -124,7 +123,6 @@ class Classifier:
 def _classes(labels: np.ndarray, n_classes: int) -> np.ndarray:
     if labels.ndim != 1:
         raise ValueError(f"labels has shape {labels.shape}; give a table with one point to a row.")
-    if (wrong := ~np.isin(finite_array("labels", labels), range(n_classes))).any():
-        entry = first_where("labels", labels, wrong)
-        raise ValueError(f"{entry}; number the classes with integers from 0 to {n_classes - 1}.")
+    unknown = ~np.isin(finite_array("labels", labels), range(n_classes))
+    refuse_any("labels", labels, unknown, f"number the classes from 0 to {n_classes - 1}")
     return labels.astype(np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from tqdm import trange
 
-from entropy_games._checks import Array, finite_array, first_where, whole_number
+from entropy_games._checks import Array, finite_array, one_of, refuse_any, whole_number
 from entropy_games.agents._noise import MAX_SEED
 from entropy_games.agents.minority._rounds import play_rounds
 from entropy_games.information import entropy
@@ -107,9 +107,8 @@ class MinorityGame:
         strategies = whole_number("n_strategies", self.n_strategies, 1, 2**28 // agents)
         longest = (2**28 // (agents * strategies)).bit_length() - 1
         whole_number("For tables within 256 MiB, memory_length", self.memory_length, most=longest)
-        for name, choices in {"payoff": ("sign", "linear"), "history": ("real", "random")}.items():
-            if getattr(self, name) not in choices:
-                raise ValueError(f"{name} is {getattr(self, name)!r}; choose from {choices}.")
+        one_of("payoff", self.payoff, ("sign", "linear"))
+        one_of("history", self.history, ("real", "random"))
         whole_number("seed", self.seed, most=MAX_SEED)
 
     @property
@@ -144,8 +143,7 @@ class MinorityGame:
         if tables is not None:
             if (own := finite_array("tables", tables)).shape != (shape := self.tables().shape):
                 raise ValueError(f"tables has shape {own.shape}; this game needs {shape}.")
-            if (wrong := (own != 0) & (own != 1)).any():
-                raise ValueError(f"{first_where('tables', own, wrong)}; give sides as 0 and 1.")
+            refuse_any("tables", own, (own != 0) & (own != 1), "give sides as 0 and 1")
             tables = np.broadcast_to(np.ascontiguousarray(own, np.int8), shape)
         replay = partial(self._play, wait, wait + n_steps, tables)
         return MinorityRun(int(self.n_agents), *replay(np.zeros(0, np.int64)), replay)
