@@ -5,14 +5,13 @@ is called once for each length. Our time includes checking the labels and recodi
 table goes from 10⁶ to 10⁷ symbols. Memory is the peak that `tracemalloc` sees, beyond the input.
 """
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
 from pyinform import block_entropy
 
 from entropy_games.ergodic import block_entropies
-from tests.benchmarks.timing import best_seconds
+from tests.benchmarks.timing import best_seconds, peak_bytes
 
 
 def race(size):
@@ -37,10 +36,7 @@ def race(size):
 def growth(size, n):
     run = partial(block_entropies, np.random.default_rng(0).integers(size, size=n), 12)
     (seconds,) = best_seconds(run, rounds=3 if size == 2 else 1)
-    tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = peak_bytes(run)
     return {
         "Alphabet": size,
         "Symbols": f"{n:,}",

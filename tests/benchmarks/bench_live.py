@@ -7,16 +7,13 @@ the median and the worst of ten. Times are by the wall clock.
 """
 
 import gzip
-import os
-import shutil
 import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import sync_playwright
 
 from tests.book.chapters import SITE
-from tests.site.devices import served
+from tests.site.devices import chromium, served
 from tests.site.live import GAMES, begin, fill, usual_settings
 
 
@@ -38,9 +35,7 @@ def timed(browser, address, name):
 
 
 def measure():
-    with sync_playwright() as playwright, served() as address:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path)
+    with chromium() as browser, served() as address:
         rows = [timed(browser, address, name) for name in GAMES]
     files = [path.read_bytes() for path in (SITE / "_static/live/runtime").iterdir()]
     sizes = {"Runtime (MB)": map(len, files), "Gzipped": (len(gzip.compress(f)) for f in files)}

@@ -7,7 +7,6 @@ leaves out PyTorch's. The first call that trains a network in a session takes ab
 while PyTorch loads its optimisers.
 """
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -16,7 +15,7 @@ from entropy_games import agents, training, worlds
 from entropy_games import free_energy as energy
 from entropy_games.agents import MinorityGame, Sugarscape
 from entropy_games.sweep import sweep
-from tests.benchmarks.timing import best_seconds
+from tests.benchmarks.timing import best_seconds, peak_bytes
 
 WORLD = worlds.World(0.7, 0.1)
 
@@ -78,10 +77,7 @@ CASES = [
 
 def row(name, unit, size, call):
     small, large = best_seconds(partial(call, size), partial(call, 10 * size), rounds=2)
-    tracemalloc.start()
-    call(10 * size)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = peak_bytes(call, 10 * size)
     return {
         "Function": name,
         "Usual size": f"{size:,} {unit}",

@@ -10,11 +10,11 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 
 import numpy as np
 
 from entropy_games import ergodic
+from tests.benchmarks.timing import peak_bytes
 from tests.ergodic.sources import random_process
 
 
@@ -71,10 +71,7 @@ def row(name):
     usual, large = min(seconds(name), seconds(name)), seconds(name, 10)
     size, make, call = CALLS[name]
     argument = make(10 * size)
-    tracemalloc.start()
-    call(argument)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    peak = peak_bytes(call, argument)
     return {
         "Function": f"`{name}`",
         "Size": f"{size:,}",

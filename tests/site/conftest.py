@@ -1,19 +1,13 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.book.chapters import SITE
-from tests.site.devices import DESKTOP, served
+from tests.site.devices import DESKTOP, chromium, served
 
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert path, "Put chromium on PATH, or set CHROMIUM to a browser's path."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,13 @@
-"""The server, screens, finger and screen reader that the site is tested with."""
+"""The server, browser, screens, finger and screen reader that the site is tested with."""
 
+import os
+import shutil
 import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import sync_playwright
 
 from entropy_book.live import npm_package
 from tests.book.chapters import SITE
@@ -32,6 +36,14 @@ def served():
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@contextmanager
+def chromium():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    assert path, "Put chromium on PATH, or set CHROMIUM to a browser's path."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
 
 
 def swipe(page, start, step):

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from entropy_games._checks import Array
+from entropy_games.jaynes import DensityMatrix, Settings, paulis
 from entropy_games.jaynes.dynamics import each_turn
-from entropy_games.jaynes.settings import Settings
 
 FRAMES = 150
 Panel = dict[str, Any]
@@ -52,12 +52,13 @@ class Run:
     """A reader's game and the book's, with a method for each kind of panel."""
 
     def __init__(self, page: dict[str, Any], settings: Settings, states: dict[int, Array]) -> None:
-        self.page, self.settings, self.game = page, settings, _game(settings)
+        self.page, self.settings = page, settings
+        self.game: Any = settings.game()
         self.turns, self.states = np.array(list(states)), np.array(list(states.values()))
         self.times = self.turns * settings.step
         self.bits = np.array([self.game.entropy(theta) for theta in self.states])
         self.book = {name: np.array(values) for name, values in page["book"].items()}
-        self.book_game = _game(Settings(**page["settings"]))
+        self.book_game: Any = Settings(**page["settings"]).game()
 
     def picture(self) -> dict[str, Any]:
         readouts = [
@@ -98,7 +99,7 @@ class Run:
         x, y = (_axis(f"Mean of {name}", [-1.1, 1.1]) for name in names[:2])
         ours = _trace([np.r_[self.game.mean(theta), 0] for theta in self.states])
         faint = _trace([self.book_game.mean(theta) for theta in self.book["parameters"]])
-        rim = _rim(self.settings.observables)
+        rim = _rim(*self.settings.words[:2])
         return {"x": x, "y": y, "lines": [ours], "faint": faint, "backdrop": [rim], "square": True}
 
     def map(self) -> Panel:
@@ -118,10 +119,6 @@ class Run:
         if len(columns) != len(self.settings.start):
             return np.empty((0, 0))
         return np.transpose([np.interp(self.times, self.book["times"], one) for one in columns])
-
-
-def _game(settings: Settings) -> Any:
-    return settings.game()
 
 
 def _logarithmic(page: dict[str, Any]) -> bool:
@@ -149,12 +146,10 @@ def _trace(points: Any) -> dict[str, Array]:
 
 
 @cache
-def _rim(observables: str) -> dict[str, Array]:
-    """The edge of the region that the first two means can reach."""
-    two = [*Settings("density", [], 1, 1, observables).words[:2]]
-    game = _game(Settings("density", [0] * len(two), 1, 1, " ".join(two)))
-    angles = np.linspace(0, 2 * np.pi, 73)
-    pulls = 500 * np.c_[np.cos(angles), np.sin(angles)][:, : len(two)]
+def _rim(*words: str) -> dict[str, Array]:
+    """The edge of the region that the means of one or two observables can reach."""
+    game, angles = DensityMatrix(paulis(*words)), np.linspace(0, 2 * np.pi, 73)
+    pulls = 500 * np.c_[np.cos(angles), np.sin(angles)][:, : len(words)]
     return _trace([np.r_[game.mean(pull), 0] for pull in pulls])
 
 
@@ -166,7 +161,8 @@ def _moved(settings: Settings, page: dict[str, Any], gesture: dict[str, Any]) ->
         return _rounded(np.array([gesture["x"], gesture["y"]]) @ page["plane"])
     values = np.array(settings.start, dtype=float)
     if gesture["name"] == "probabilities":
-        values = np.maximum(_game(settings).probabilities(values), 1e-8)
+        game: Any = settings.game()
+        values = np.maximum(game.probabilities(values), 1e-8)
     bar = int(np.clip(round(gesture["x"]), 0, len(values) - 1))
     if gesture["name"] == "parameters":
         values[bar] = round(gesture["y"], 2)
