@@ -5,14 +5,10 @@ gets different luck as well as a different start.
 """
 
 import numpy as np
-from numba import njit
-from numba.extending import register_jitable
+
+from entropy_games._compiled import inner, kernel
 
 MAX_SEED = 2**63 - 1
-# Compiled code allocates nothing, so it need not count references. Inner functions get no wrapper
-# for Python, which shortens the first call.
-kernel = njit(cache=True, _nrt=False)  # type: ignore[call-overload]
-inner = register_jitable(forceinline=True, _nrt=False)
 
 
 @inner

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln, logsumexp, softmax
 
 from entropy_games._checks import Array, generator, whole_number
+from entropy_games._compiled import kernel
 from entropy_games.ergodic.records import Symbols, sample
 from entropy_games.ergodic.search import MAX_KINDS, best_machine
 
@@ -153,17 +153,23 @@ def _weigh(levels: list[_Level], size: int, pseudocount: float) -> tuple[float, 
     return mixed[0, 0], mixed[1, 0]
 
 
-@njit(cache=True)
 def _blend(trail: NDArray[np.int32], owners: Symbols, size: int) -> Array:
     """Each symbol's cost in nats, when every context passes some of its counts to the next shorter.
 
     How much it passes depends on a discount and a strength. Those are shared by contexts of like
     length, variety and use, and are learnt by gradient descent as the record goes by.
     """
-    counts, totals, varieties = np.zeros((3, len(owners)), np.int32)
+    tallies, costs = np.zeros((3, len(owners)), np.int32), np.empty(trail.shape[1])
     knobs, squares = np.full((_BLENDED * 25, 2), 0.7), np.ones((_BLENDED * 25, 2))
-    costs, slopes = np.empty(trail.shape[1]), np.empty((_BLENDED, 3))
-    kinds = np.zeros(_BLENDED, np.int64)
+    slopes, kinds = np.empty((_BLENDED, 3)), np.zeros(_BLENDED, np.int64)
+    _learn(trail, owners, size, (*tallies, knobs, squares, slopes, kinds), costs)
+    return costs
+
+
+@kernel
+def _learn(trail: NDArray[np.int32], owners: Symbols, size: int, work: tuple, costs: Array) -> None:
+    """The loop of ``_blend``, which fills ``costs``."""
+    counts, totals, varieties, knobs, squares, slopes, kinds = work
     for t in range(len(costs)):
         p, known = 1 / size, 0
         while known < _BLENDED and trail[known, t] >= 0 and totals[owners[trail[known, t]]]:
@@ -190,4 +196,3 @@ def _blend(trail: NDArray[np.int32], owners: Symbols, size: int) -> Array:
                 counts[pair] += 1
                 totals[owners[pair]] += 1
                 varieties[owners[pair]] += novel
-    return costs

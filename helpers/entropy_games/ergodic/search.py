@@ -4,19 +4,35 @@ A machine's description names each edge that it uses, and then codes the symbols
 prior on every state's probabilities (after Strelioff and Crutchfield).
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import eye_array
 from scipy.special import gammaln
 
 from entropy_games._checks import Array
+from entropy_games._compiled import inner, kernel
 from entropy_games.ergodic.records import Symbols
 
 _Counts = NDArray[np.uint32]
 MAX_KINDS = 64
 _OPENING = 10_000  # symbols on which the search is made, before the whole record refines it
 _LANES = 8  # machines run side by side, which keeps a processor three times as busy
+_HELD, _BEST = _LANES, _LANES + 1  # rows for the machine that the search stands on, and its best
+
+
+class _Machines(NamedTuple):
+    """The search's working arrays, with a row for each machine and a column for each edge."""
+
+    size: int  # of the alphabet
+    tables: Symbols
+    starts: Symbols
+    counts: _Counts
+    used: Symbols  # the edges that the held machine takes
+    taken: _Counts  # counts again, as one row
+    onward: _Counts  # for each edge of every lane, the first edge of the state that it leads to
+    places: _Counts  # for each lane, the first edge of its present state
 
 
 def best_machine(
@@ -29,7 +45,12 @@ def best_machine(
 
     def anneal(record: Symbols, table: Symbols, heat: float, rounds: int) -> tuple:
         heats, draws = np.geomspace(heat, 1, rounds), rng.random((rounds, _LANES, 8))
-        return _anneal(record.astype(np.uint32), table, heats, draws, rising)
+        tables = np.tile(table.ravel(), (_LANES + 2, 1))
+        counts, starts = np.zeros(tables.shape, np.uint32), np.zeros(len(tables), np.int64)
+        scratch = counts.ravel(), np.empty(tables.size, np.uint32), np.empty(_LANES, np.uint32)
+        work = _Machines(size, tables, starts, counts, np.arange(table.size), *scratch)
+        nats, naming = _anneal(record.astype(np.uint32), heats, draws, rising, work)
+        return nats, tables[_BEST].reshape(-1, size), counts[_BEST].reshape(-1, size), naming
 
     found = []
     for attempt in range(tries):
@@ -67,37 +88,50 @@ def _soft_start(codes: Symbols, n_states: int, size: int, rng: np.random.Generat
     return np.ascontiguousarray(moves.argmax(axis=2).T)
 
 
-@njit(cache=True)
-def _anneal(codes: _Counts, table: Symbols, heats: Array, draws: Array, rising: Array) -> tuple:
-    """Simulated annealing. Returns the shortest length in nats, its table, counts and naming."""
-    size, start, length = table.shape[1], 0, np.inf
-    edges, spare, best = np.arange(size), 0, (length, table, np.zeros(table.shape, np.uint32), 0.0)
+@kernel
+def _anneal(codes: _Counts, heats: Array, draws: Array, rising: Array, work: _Machines) -> tuple:
+    """Simulated annealing, into row ``_BEST``. Returns its length and its naming, in nats."""
+    size, tables, starts, counts, used = work[:5]
+    length, best, n_used = np.inf, (np.inf, 0.0), size
+    spare = int(np.int64(0))  # a literal 0 would make numba compile _mutate twice
     for turn, heat in enumerate(heats):
-        tables, starts = np.empty((_LANES, *table.shape), np.int64), np.full(_LANES, start)
-        for lane, entry in np.ndindex(_LANES, table.size):
-            tables.flat[lane * table.size + entry] = table.flat[entry]
-        for lane in range(turn == 0, _LANES):
-            flat = tables[lane].ravel()
-            starts[lane] = _mutate(flat, start, edges, spare, size, draws[turn, lane])
+        for lane in range(_LANES):
+            _copy(tables, _HELD, lane)
+            start = starts[_HELD]
+            if turn or lane:
+                start = _mutate(tables[lane], start, used[:n_used], spare, size, draws[turn, lane])
+            starts[lane] = start
+        _count(codes, work)
         bar = length
-        for lane, counts in enumerate(_count(codes, tables, starts)):
-            nats, naming, rarest = _length(counts, rising)
+        for lane in range(_LANES):
+            nats, naming, rarest = _length(counts[lane], size, rising)
             offer = nats + heat * np.log(draws[turn, lane, 7])
             if offer < bar:
-                bar, length, table, start = offer, nats, tables[lane], starts[lane]
-                edges, spare = np.flatnonzero(counts), rarest
+                bar, length, spare = offer, nats, rarest
+                starts[_HELD], n_used = starts[lane], 0
+                _copy(tables, lane, _HELD)
+                for edge, count in enumerate(counts[lane]):
+                    used[n_used], n_used = edge, n_used + (count > 0)
             if nats < best[0]:
-                best = nats, tables[lane], counts, naming
+                best = nats, naming
+                _copy(tables, lane, _BEST)
+                _copy(counts, lane, _BEST)
     return best
 
 
-@njit(cache=True)
-def _length(counts: _Counts, rising: Array) -> tuple[float, float, int]:
+@inner
+def _copy(rows: NDArray[np.integer], source: int, target: int) -> None:
+    for entry in range(rows.shape[1]):  # an assignment of slices would be slow to compile
+        rows[target, entry] = rows[source, entry]
+
+
+@inner
+def _length(counts: _Counts, size: int, rising: Array) -> tuple[float, float, int]:
     """A description's nats, those of them that name the machine, and its least visited state."""
     nats, n_states, n_edges, rarest = 0.0, 0, 0, (np.inf, 0)
-    for state, row in enumerate(counts):
+    for state in range(len(counts) // size):
         visits = 0.0
-        for count in row:
+        for count in counts[state * size : (state + 1) * size]:
             nats, visits, n_edges = nats - rising[0, count], visits + count, n_edges + (count > 0)
         nats, n_states = nats + rising[1, int(visits)], n_states + (visits > 0)
         rarest = (visits, state) if visits < rarest[0] else rarest
@@ -105,7 +139,7 @@ def _length(counts: _Counts, rising: Array) -> tuple[float, float, int]:
     return nats + naming, naming, rarest[1]
 
 
-@njit(cache=True)
+@inner
 def _mutate(table: Symbols, start: int, edges: Symbols, spare: int, size: int, draw: Array) -> int:
     """Redirect one used edge of a flattened table, or several, and return the starting state."""
     edge, second = edges[int(draw[0] * len(edges))], edges[int(draw[1] * len(edges))]
@@ -124,19 +158,18 @@ def _mutate(table: Symbols, start: int, edges: Symbols, spare: int, size: int, d
     return other if draw[6] > 0.9 else new if draw[4] > 0.9 and start == old else start
 
 
-@njit(cache=True)
-def _count(codes: _Counts, tables: Symbols, starts: Symbols) -> _Counts:
-    """How often each machine's run takes each of its edges."""
-    _, n_states, size = tables.shape
-    onward, rows = np.empty(tables.size, np.uint32), np.empty(_LANES, np.uint32)
+@inner
+def _count(codes: _Counts, work: _Machines) -> None:
+    """Count how often each lane's run takes each of its edges."""
+    size, tables, starts, _, _, taken, onward, places = work
+    width = tables.shape[1]
     for lane in range(_LANES):
-        rows[lane] = (lane * n_states + starts[lane]) * size
-        for entry in range(lane * n_states * size, (lane + 1) * n_states * size):
-            onward[entry] = (lane * n_states + tables.flat[entry]) * size
-    counts = np.zeros(tables.size, np.uint32)
+        places[lane] = lane * width + starts[lane] * size
+        for entry in range(width):
+            edge = lane * width + entry
+            taken[edge], onward[edge] = 0, lane * width + tables[lane, entry] * size
     for code in codes:
         for lane in range(_LANES):
-            edge = rows[lane] + code
-            counts[edge] += 1
-            rows[lane] = onward[edge]
-    return counts.reshape(tables.shape)
+            edge = places[lane] + code
+            taken[edge] += 1
+            places[lane] = onward[edge]

@@ -6,7 +6,8 @@ between an agent's scores matter, so ``leads[s − 1, i]`` holds its lead over s
 
 import numpy as np
 
-from entropy_games.agents._noise import draw, inner, kernel
+from entropy_games._compiled import inner, kernel
+from entropy_games.agents._noise import draw
 
 HISTORY, TIE = range(2)  # what a draw is for
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entropy_games.agents._noise import draw, inner, kernel
+from entropy_games._compiled import inner, kernel
+from entropy_games.agents._noise import draw
 
 AGENT = np.dtype(
     [(name, np.int32) for name in ("x", "y", "vision", "metabolism", "age", "max_age")]
