@@ -29,7 +29,7 @@ def typeset(figure: str, stem: Path) -> str:
         for colour, variable in THEMED.items():
             content = content.replace(f"var({variable})", colour)
         path.write_text(
-            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            '<svg xmlns="http://www.w3.org/2000/svg" '
             f'viewBox="0 0 {width} {height}">{content}<use href="#{name}"/></svg>',
             encoding="utf-8",
         )

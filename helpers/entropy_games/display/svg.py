@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
-from xml.dom import minidom
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 from matplotlib import rcParams
 from matplotlib.artist import Artist
@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 
 from entropy_games.display.style import THEMED
 
-_SPACE = re.compile(r"\s+")
 _FINE_DIGITS = re.compile(r"(\.\d\d)\d+")
 _REFERENCE = re.compile(r"^#|(?<=^url\()#")
 
@@ -23,14 +22,11 @@ def inline(document: str, prefix: str) -> tuple[str, list[str]]:
 
     Every id gains ``prefix``, since ids are shared by the whole page.
     """
-    root = minidom.parseString(document).getElementsByTagName("svg")[0]
-    _tidy(root, prefix)
-    definitions = []
-    for block in root.getElementsByTagName("defs"):
-        definitions += [child.toxml() for child in _children(block)]
-        assert block.parentNode is not None
-        block.parentNode.removeChild(block)
-    return "".join(definitions), [group.toxml() for group in _children(root)]
+    _tidy(root := fromstring(document), prefix)
+    definitions = "".join(tostring(entry, "unicode") for entry in root.iterfind(".//defs/*"))
+    for parent in root.findall(".//defs/.."):
+        parent[:] = [child for child in parent if child.tag != "defs"]
+    return definitions, [tostring(group, "unicode") for group in root]
 
 
 def draw_layers(figure: Figure, layers: Iterable[Iterable[Artist]]) -> str:
@@ -48,27 +44,23 @@ def draw_layers(figure: Figure, layers: Iterable[Iterable[Artist]]) -> str:
     return stream.getvalue()
 
 
-def _children(element: minidom.Element) -> Iterator[minidom.Element]:
-    return (child for child in element.childNodes if isinstance(child, minidom.Element))
-
-
-def _tidy(element: minidom.Element, prefix: str) -> None:
-    # matplotlib's <style> would restyle the whole page, and its comments repeat users' text.
-    element.childNodes[:] = [
-        child for child in _children(element) if child.tagName not in ("style", "metadata")
-    ]
-    for name, value in element.attributes.items():
-        if name == "id" and element.tagName == "g":
-            element.removeAttribute(name)
-        elif name == "id":
-            element.setAttribute(name, prefix + value)
+def _tidy(element: Element, prefix: str) -> None:
+    # A page needs no namespaces, and matplotlib's <style> would restyle the whole of it.
+    element.tag, element.text, element.tail = element.tag.rpartition("}")[2], None, None
+    element[:] = [child for child in element if not child.tag.endswith(("style", "metadata"))]
+    given, element.attrib = element.attrib, {}
+    for name, value in given.items():
+        if (name := name.rpartition("}")[2]) == "id":
+            value = prefix + value
         elif name in ("d", "x", "y"):
-            element.setAttribute(name, _SPACE.sub(" ", _FINE_DIGITS.sub(r"\1", value)).strip())
-        elif name in ("xlink:href", "clip-path"):
-            element.setAttribute(name, _REFERENCE.sub(f"#{prefix}", _SPACE.sub("", value)))
+            value = " ".join(_FINE_DIGITS.sub(r"\1", value).split())
+        elif name in ("href", "clip-path"):
+            value = _REFERENCE.sub(f"#{prefix}", "".join(value.split()))
         elif name == "style":
+            value = value.replace("url(#", f"url(#{prefix}")
             for colour, variable in THEMED.items():
                 value = value.replace(colour, f"var({variable})")
-            element.setAttribute(name, value.replace("url(#", f"url(#{prefix}"))
-    for child in _children(element):
+        if (element.tag, name) != ("g", "id"):
+            element.set(name, value)
+    for child in element:
         _tidy(child, prefix)
