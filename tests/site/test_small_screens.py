@@ -14,6 +14,8 @@ REACHABLE = """control => {
   return [0.1, 0.5, 0.9].every(x =>
     control.contains(document.elementFromPoint(box.left + x * box.width, y)));
 }"""
+COVERED = """document.querySelector(".eg-panels").getBoundingClientRect().bottom
+  > document.querySelector(".eg-console").getBoundingClientRect().top + 1"""
 SCROLL = "(p, by) => scrollBy({top: p.getBoundingClientRect().top + by, behavior: 'instant'})"
 CUT = """() => [...document.querySelectorAll("article *:not(mjx-container *)")]
   .filter(box => box.checkVisibility() && box.clientWidth > 1 && !box.closest("svg")
@@ -68,6 +70,17 @@ def test_a_finger_on_the_track_slides_or_scrolls_but_never_both(visit):
     swipe(page, (box["x"] + box["width"] - 20, box["y"] + 20), (0, -20))
     page.wait_for_function("scrollY > 50")
     assert slider.input_value() == dragged
+
+
+@pytest.mark.parametrize("control", ["button", "input"])
+def test_using_a_control_uncovers_the_picture_and_leaves_the_control_in_place(visit, control):
+    page = visit("book/worlds/q127", "http", **PHONE)
+    assert page.evaluate(COVERED)
+    box = (used := page.locator(f".eg-player {control}").first).bounding_box()
+    page.touchscreen.tap(box["x"] + 0.8 * box["width"], box["y"] + box["height"] / 2)
+    page.wait_for_function(f"!({COVERED})")
+    assert used.bounding_box()["y"] == pytest.approx(box["y"], abs=2)
+    assert page.locator(".eg-player").first.bounding_box()["y"] >= HEADER
 
 
 def test_a_drawer_closes_when_a_link_in_it_is_followed(visit):

@@ -26,6 +26,13 @@ for (const root of document.querySelectorAll(".eg-player:not([data-ready])")) {
     output.textContent = (root.frames ?? stored)(frame); // a page may supply frames of its own
     for (const input of sliders) input.setAttribute("aria-valuetext", output.textContent);
   };
+  // The controls stick to the foot of the screen, where they may cover the picture. Scrolling it
+  // into view leaves them where they are, under the finger.
+  const uncover = () => {
+    const edges = (part) => root.querySelector(part).getBoundingClientRect();
+    const covered = edges(".eg-panels").bottom > edges(".eg-console").top + 1;
+    if (covered && root.offsetHeight < innerHeight) root.scrollIntoView({ block: "end" });
+  };
   const pause = () => {
     clearInterval(timer);
     timer = null;
@@ -34,6 +41,7 @@ for (const root of document.querySelectorAll(".eg-player:not([data-ready])")) {
   const play = () => {
     if (atEnd()) slider.value = 0;
     draw();
+    uncover();
     button.textContent = "Pause";
     timer = setInterval(() => {
       slider.stepUp();
@@ -47,6 +55,7 @@ for (const root of document.querySelectorAll(".eg-player:not([data-ready])")) {
     let [touchedAt, scrolling] = [0, false];
     input.addEventListener("input", () => {
       if (scrolling) input.value = touchedAt;
+      else uncover();
       pause();
       draw();
     });
