@@ -187,3 +187,9 @@ def test_every_internal_link_lands():
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_is_light(name):
     assert len(gzip.compress((SITE / f"{name}.html").read_bytes())) < 2_000_000
+
+
+def test_the_api_page_shows_public_arguments_alone(visit):
+    signatures = visit("book/reference/api").locator("dt.sig").all_inner_texts()
+    assert any("MinorityRun(n_agents, attendance, histories, chances)" in s for s in signatures)
+    assert not [s for s in signatures if ", _" in s]

@@ -5,6 +5,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from entropy_book import (
+    api,
     bibliography,
     colab,
     execution,
@@ -20,7 +21,7 @@ from entropy_book import (
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    outputs = pages, live, ledger, teaching, bibliography, search, colab, labs, pdf
+    outputs = pages, live, ledger, teaching, api, bibliography, search, colab, labs, pdf
     for module in (repository, execution, *outputs):
         module.connect(app)
     return {"parallel_read_safe": True}
