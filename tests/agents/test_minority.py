@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import binom, poisson_binom
 
-from entropy_games.agents import CRITICAL_ALPHA, MinorityGame, replica_solution
+from entropy_games.agents import CRITICAL_ALPHA, MinorityGame, MinorityRun, replica_solution
 from entropy_games.agents._noise import draw
 from tests.agents import rules
 
@@ -130,3 +130,10 @@ def test_runs_match_the_replica_solution(memory):
 def test_refusals(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_record_made_elsewhere_is_measured_but_has_no_wins():
+    run = MinorityRun(3, np.array([1, 2] * 10), np.array([0, 1] * 10), np.array([1.0, 0.0] * 10))
+    assert (run.volatility, run.predictability) == pytest.approx((0.25 / 3, 0.25 / 3))
+    with pytest.raises(ValueError, match="no agents' choices"):
+        _ = run.wins

@@ -29,11 +29,13 @@ class MinorityRun:
     attendance: NDArray[np.int64]
     histories: NDArray[np.int64]
     chances: Array
-    _replay: Callable[[np.ndarray], object]
+    _replay: Callable[[np.ndarray], object] | None = None
 
     @cached_property
     def wins(self) -> NDArray[np.int64]:
         """How many of these rounds each agent won. Counting is slow, so it waits to be asked."""
+        if self._replay is None:
+            raise ValueError("This record holds no agents' choices; get one from MinorityGame.run.")
         self._replay(wins := np.zeros(self.n_agents, np.int64))
         return wins
 

@@ -29,40 +29,56 @@ class Divergence:
 
 
 def twin_divergence(
-    world: Sugarscape, *, sugar: float = 0, east: int = 0, own_noise: bool = False, **trials: int
+    world: Sugarscape,
+    *,
+    sugar: float = 0,
+    east: int = 0,
+    own_noise: bool = False,
+    n_trials: int = 50,
+    horizon: int = 100,
+    burn_in: int = 500,
+    spacing: int = 50,
 ) -> Divergence:
-    """Follow disturbed copies of ``world``, beside the undisturbed run.
+    """Follow disturbed copies of ``world`` for ``horizon`` steps, beside the undisturbed run.
 
     In each trial one random agent of the copy is given ``sugar`` and moved ``east`` cells. The copy
-    shares the original's luck, unless ``own_noise`` gives it another seed. There are
-    ``n_trials=50`` of ``horizon=100`` steps. The first starts after ``burn_in=500`` steps, and each
-    of the rest ``spacing=50`` steps after the last one ends, up to 5 × 10⁹ agent-steps in all.
+    shares the original's luck, unless ``own_noise`` gives it another seed. The first trial starts
+    after ``burn_in`` steps, and each of the rest ``spacing`` steps after the last one ends, up to
+    5 × 10⁹ agent-steps in all.
 
     >>> twin_divergence(Sugarscape(), sugar=0, n_trials=3)
     Divergence(3 trials of 100 steps, mean distance 0 to 0 units of sugar)
     """
-    return _trials(world, sugar, east, "own" if own_noise else "shared", **trials)
+    luck = "own" if own_noise else "shared"
+    return _trials(world, sugar, east, luck, (n_trials, horizon, burn_in, spacing))
 
 
 def stream_divergence(
-    world: Sugarscape, *, sugar: float = 0, extra_draw: bool = True, **trials: int
+    world: Sugarscape,
+    *,
+    sugar: float = 0,
+    extra_draw: bool = True,
+    n_trials: int = 50,
+    horizon: int = 100,
+    burn_in: int = 500,
+    spacing: int = 50,
 ) -> Divergence:
     """The trials of ``twin_divergence``, with luck read from one stream that the copy inherits.
 
     With ``extra_draw`` the copy's own generator chooses who is given ``sugar``, which puts the two
     streams out of step. Without it, a separate generator chooses.
     """
-    return _trials(world, sugar, 0, "stream ahead" if extra_draw else "stream", **trials)
+    luck = "stream ahead" if extra_draw else "stream"
+    return _trials(world, sugar, 0, luck, (n_trials, horizon, burn_in, spacing))
 
 
-def _trials(world: Sugarscape, sugar: float, east: int, luck: str, **given: int) -> Divergence:
-    trials = {"n_trials": 50, "horizon": 100, "burn_in": 500, "spacing": 50} | given
-    if len(trials) > 4:
-        raise TypeError(f"{list(trials)[-1]} is not an argument; choose from {list(trials)[:4]}.")
+def _trials(world: Sugarscape, sugar: float, east: int, luck: str, schedule: tuple) -> Divergence:
+    n_trials, horizon, burn_in, spacing = schedule
     most = 50_000_000 // int(world.n_agents)
-    horizon = whole_number("horizon", trials["horizon"], least=1, most=most)
-    wait, spacing = (whole_number(name, trials[name], most=most) for name in ("burn_in", "spacing"))
-    n_trials = whole_number("n_trials", trials["n_trials"], 1, 100 * most // (horizon + spacing))
+    horizon = whole_number("horizon", horizon, least=1, most=most)
+    wait = whole_number("burn_in", burn_in, most=most)
+    spacing = whole_number("spacing", spacing, most=most)
+    n_trials = whole_number("n_trials", n_trials, 1, 100 * most // (horizon + spacing))
     society, rng = world.start(), np.random.default_rng(world.seed)
     stream = np.zeros(int(luck.startswith("stream")), np.int64)
     distance, displaced = [], []
