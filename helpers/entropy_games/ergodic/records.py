@@ -101,7 +101,8 @@ def labels(name: str, symbols: Any, most: int = MAX_SYMBOLS) -> NDArray[Any]:
         raise ValueError(f"{name} has shape {found.shape}; give one label or row for each step.")
     if np.ma.is_masked(symbols):
         found = np.where(symbols.mask, np.array(None), found)
-    refuse_any(name, found, pd.isna(found), _GAP_ADVICE)
+    if found.dtype.kind not in "biuSU":
+        refuse_any(name, found, pd.isna(found), _GAP_ADVICE)
     whole = pd.api.types.infer_dtype(found.ravel()) in ("string", "integer", "boolean")
     if whole or isinstance(getattr(symbols, "dtype", None), pd.CategoricalDtype):
         return found
