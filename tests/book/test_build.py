@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -13,6 +14,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from entropy_book.chapters import read
+from entropy_book.colab import _INSTALL
 from entropy_book.ledger import MARKER
 from entropy_book.repository import find_repository
 from tests.book.chapters import ROOT
@@ -113,6 +115,14 @@ def test_a_books_life(tmp_path, monkeypatch):
 
     edit("second", "ANSWER = ''")
     assert build() is None, "a check fails the build"
+
+
+def test_a_copy_installs_what_is_absent_or_is_only_a_leftover_folder(tmp_path, monkeypatch):
+    (tmp_path / "uninstalled/__pycache__").mkdir(parents=True)  # pip leaves numba's cache behind
+    monkeypatch.syspath_prepend(tmp_path)
+    with patch("subprocess.run") as pip:
+        exec(_INSTALL.format(needs={"numpy": "a", "uninstalled": "b", "never_there": "c"}), {})
+    assert pip.call_args.args[0][-3:] == ["--quiet", "b", "c"]
 
 
 def test_a_python_that_cannot_build_the_book_says_what_to_do():

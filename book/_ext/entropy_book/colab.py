@@ -24,7 +24,9 @@ import subprocess
 import sys
 
 needs = {needs!r}
-if missing := [package for name, package in needs.items() if not importlib.util.find_spec(name)]:
+specs = {{package: importlib.util.find_spec(name) for name, package in needs.items()}}
+# A folder that an uninstall left behind has no origin.
+if missing := [package for package, spec in specs.items() if not (spec and spec.origin)]:
     subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *missing], check=True)
     importlib.invalidate_caches()"""
 
