@@ -13,6 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from entropy_book import dependencies
 from entropy_book.chapters import read
 from entropy_book.colab import _INSTALL
 from entropy_book.ledger import MARKER
@@ -115,6 +116,14 @@ def test_a_books_life(tmp_path, monkeypatch):
 
     edit("second", "ANSWER = ''")
     assert build() is None, "a check fails the build"
+
+
+def test_the_cache_of_compiled_loops_depends_on_every_file_that_has_one():
+    sources = {path: path.read_text("utf-8") for path in (ROOT / "helpers").rglob("*.py")}
+    loops = {path for path, text in sources.items() if re.search("@(njit|kernel|inner)", text)}
+    with patch.object(dependencies, "_digest", set):
+        digested = dependencies.kernels_fingerprint()
+    assert {path.name for path in digested} == {path.name for path in loops} | {"_compiled.py"}
 
 
 def test_a_copy_installs_what_is_absent_or_is_only_a_leftover_folder(tmp_path, monkeypatch):

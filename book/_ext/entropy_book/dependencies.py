@@ -47,7 +47,11 @@ def fingerprint(notebook: NotebookNode) -> str:
 
 def kernels_fingerprint() -> str:
     """Changes with any compiled loop. Numba itself misses an edit to a loop in another file."""
-    return _digest(path for path, content in _package().items() if "numba" in content)
+    return _digest(
+        path
+        for path, content in _package().items()
+        if "numba" in _imported(content) or "_compiled" in _named(content)[0]
+    )
 
 
 @cache
